@@ -1,5 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,18 +11,17 @@ from embedbook.glove.readable import adagrad_step, initial_sums, loss
 from embedbook.glove.tiles import MOST_SEATS, Tiles
 
 
-def tiled(X, chosen, seed=0):
-    rng, counts = np.random.default_rng(seed), csr_array(X)
-    tiles = Tiles(counts, rng)
-    with ThreadPoolExecutor(2) as pool:
-        list(tiles.fill(counts, chosen, rng, pool))
+def tiled(X, seed=0):
+    rng = np.random.default_rng(seed)
+    tiles = Tiles(X.shape[0], rng)
+    list(tiles.fill(csr_array(X), rng, threads=2))
     return tiles
 
 
 def cells_of(tiles, number):
     """The tile's cells as (center word, context word, log count), in the order of training."""
     rows, columns = (np.flatnonzero(tiles.block_of == b) for b in divmod(number, tiles.blocks))
-    cells = tiles.cells[tiles.starts[number] : tiles.starts[number + 1]]
+    cells = tiles.cells[number]
     return list(zip(rows[cells["i"]], columns[cells["j"]], cells["log_count"], strict=True))
 
 
@@ -48,7 +45,7 @@ def test_one_update_matches_the_readable_one(dim, x):
     X, chosen = np.zeros((40, 40)), GloveSettings(dim=dim)
     X[37, 2] = x
     p = random_parameters(np.random.default_rng(dim), 40, dim)
-    state = State(p, tiled(X, chosen), chosen)
+    state = State(p, tiled(X), chosen)
     losses = state.train(np.arange(state.tiles.blocks**2))
     assert sum(losses) == pytest.approx(loss(p, X, chosen.x_max, chosen.alpha), rel=1e-4)
     adagrad_step(p, initial_sums(p), 37, 2, x, chosen)
@@ -59,7 +56,7 @@ def test_one_update_matches_the_readable_one(dim, x):
 def test_a_whole_epoch_matches_the_readable_steps(changes):
     rng, chosen = np.random.default_rng(0), GloveSettings(dim=20, **changes)
     X, p = random_counts(rng, 70), random_parameters(rng, 70, 20)
-    tiles, sums = tiled(X, chosen), initial_sums(p)
+    tiles, sums = tiled(X), initial_sums(p)
     state = State(p, tiles, chosen)
     state.train(np.arange(tiles.blocks**2))
     for number in range(tiles.blocks**2):
@@ -73,7 +70,7 @@ def test_a_whole_epoch_matches_the_readable_steps(changes):
 @given(st.integers(1, 100), st.integers(0, 99))
 def test_diagonals_hold_each_cell_once_and_their_tiles_share_no_word(words, seed):
     X = random_counts(np.random.default_rng(seed), words)
-    tiles, rebuilt = tiled(X, GloveSettings(), seed), np.zeros_like(X)
+    tiles, rebuilt = tiled(X, seed), np.zeros_like(X)
     for shift in range(tiles.blocks):
         center_tile, context_tile = {}, {}
         for number in tiles.diagonal(shift):
@@ -85,7 +82,7 @@ def test_diagonals_hold_each_cell_once_and_their_tiles_share_no_word(words, seed
 
 
 def test_a_large_vocabulary_gets_more_blocks():
-    tiles = tiled(eye_array(100_000), GloveSettings())
+    tiles = tiled(eye_array(100_000))
     assert tiles.seats <= MOST_SEATS
     found = [cell[:2] for number in tiles.diagonal(0) for cell in cells_of(tiles, number)]
     assert sorted(found) == [(n, n) for n in range(100_000)]

@@ -22,7 +22,6 @@ def test_each_side_runs_in_its_own_process_and_keeps_one_rate():
     records = bench(corpus, 1, rates)
     assert [(run["method"], run["side"]) for run in records if run["best"]] == list(rates)
     assert [run["rate"] for run in records] == [0.1, 0.05, 0.1, 0.1]
-    assert "counting_seconds" in records[-1]
     assert [line.split()[1] for line in report(records).splitlines()[1:]] == [s for _, s in rates]
 
 

@@ -1,9 +1,7 @@
 """The co-occurrence matrix X, in a form to read and in a form that counts millions of tokens."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import pairwise
+from collections.abc import Callable
+from contextlib import closing
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,12 +10,11 @@ from embedbook.counts.kernel import BREAK, UNIT, count_rows, index_places
 from embedbook.errors import InputError, require_count
 from embedbook.progress import bar
 from embedbook.text import Corpus
-from embedbook.threads import available_threads
+from embedbook.threads import available_threads, in_order
 
 MAX_WINDOW = 1000
 _BLOCK = 1 << 21  # pairs counted by one task
 _INT32 = np.iinfo(np.int32).max
-_Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def cooccurrence_matrix(corpus: Corpus, window: int, harmonic: bool = False) -> np.ndarray:
@@ -32,18 +29,29 @@ def cooccurrence_matrix(corpus: Corpus, window: int, harmonic: bool = False) -> 
     return X
 
 
-def _in_order(
-    work: Callable[[int, int], _Rows], spans: Iterable[tuple[int, int]], threads: int
-) -> Iterator[_Rows]:
-    """Keep only a few tasks ahead, so that results do not pile up and Ctrl-C waits for little."""
-    with ThreadPoolExecutor(threads) as pool:
-        ahead: deque[Future[_Rows]] = deque()
-        for span in spans:
-            ahead.append(pool.submit(work, *span))
-            if len(ahead) > 2 * threads:
-                yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
+class RowCounter:
+    """Counts any rows of X on demand, so that a caller need never hold the whole matrix."""
+
+    def __init__(self, corpus: Corpus, window: int, harmonic: bool) -> None:
+        self.size, self.pairs = len(corpus.vocabulary), 2 * int(window)  # at most, for each token
+        self.text = np.insert(corpus.ids, corpus.offsets, BREAK)
+        self.tokens = np.zeros(self.size, np.int64)  # of each word
+        for start in range(0, len(corpus), _BLOCK):  # bincount makes an int64 copy of its input
+            self.tokens += np.bincount(corpus.ids[start : start + _BLOCK], minlength=self.size)
+        self.starts = np.append(0, np.cumsum(self.tokens))
+        self.places = np.empty(len(corpus), np.int32 if len(self.text) <= _INT32 else np.int64)
+        index_places(self.text, self.starts, self.places)
+        distances = np.arange(1, window + 1) if harmonic else np.ones(window)
+        self.weights = np.round(UNIT / distances).astype(np.int64)
+
+    def __getitem__(self, words: np.ndarray) -> csr_array:
+        """`X[words]`. Several threads may ask at once."""
+        room = int(np.minimum(self.pairs * self.tokens[words], self.size).sum())
+        lengths, columns, values = count_rows(
+            self.text, self.places, self.starts, words, self.weights, room
+        )
+        pointers = np.append(0, np.cumsum(lengths)).astype(np.int32 if room <= _INT32 else np.int64)
+        return csr_array((values, columns, pointers), shape=(len(words), self.size))
 
 
 def count_cooccurrences(
@@ -64,30 +72,18 @@ def count_cooccurrences(
     require_count("window", window, most=MAX_WINDOW)
     threads = available_threads() if threads is None else threads
     require_count("threads", threads)
-    size = len(corpus.vocabulary)
-    text = np.insert(corpus.ids, corpus.offsets, BREAK)
-    counts = np.zeros(size, np.int64)
-    for start in range(0, len(corpus), _BLOCK):  # bincount makes an int64 copy of its input
-        counts += np.bincount(corpus.ids[start : start + _BLOCK], minlength=size)
-    starts = np.append(0, np.cumsum(counts))
-    places = np.empty(len(corpus), np.int32 if len(text) <= _INT32 else np.int64)
-    index_places(text, starts, places)
-    distances = np.arange(1, window + 1) if harmonic else np.ones(window)
-    weights = np.round(UNIT / distances).astype(np.int64)
-    pairs = 2 * int(window)  # at most, for each token
-
-    def work(first: int, last: int) -> _Rows:
-        room = int(np.minimum(pairs * counts[first:last], size).sum())
-        return count_rows(text, places, starts[first : last + 1], weights, size, room)
-
-    cuts = np.append(np.unique(starts[:-1] * pairs // _BLOCK, return_index=True)[1], size)
+    counter = RowCounter(corpus, window, harmonic)
+    size, task_of = counter.size, counter.starts[:-1] * counter.pairs // _BLOCK
+    tasks = np.split(np.arange(size), np.flatnonzero(np.diff(task_of)) + 1)
+    counted = in_order(counter.__getitem__, tasks, threads)
     lengths, columns, values = [np.zeros(1, np.int64)], np.empty(0, np.int32), np.empty(0, "f4")
-    with bar(label="Counting pairs", total=len(corpus), unit=" tokens") as progress:
-        for (first, last), rows in zip(
-            pairwise(cuts), _in_order(work, pairwise(cuts), threads), strict=True
-        ):
-            lengths.append(rows[0])
-            for whole, part in (columns, rows[1]), (values, rows[2]):
+    with (
+        closing(counted),
+        bar(label="Counting pairs", total=len(corpus), unit=" tokens") as progress,
+    ):
+        for words, rows in zip(tasks, counted, strict=True):
+            lengths.append(np.diff(rows.indptr))
+            for whole, part in (columns, rows.indices), (values, rows.data):
                 end = len(whole)
                 whole.resize(end + len(part), refcheck=False)  # in place: no second copy
                 whole[end:] = part
@@ -96,8 +92,8 @@ def count_cooccurrences(
                     f"The matrix has more than {_INT32:,} cells. Use a smaller window, or raise "
                     "min_count (--min-count)."
                 )
-            progress.update(int(starts[last] - starts[first]))
+            progress.update(int(counter.tokens[words].sum()))
             if on_block:
-                on_block(float(starts[last] / len(corpus)))
+                on_block(float(counter.starts[words[-1] + 1] / len(corpus)))
     pointers = np.cumsum(np.concatenate(lengths)).astype(np.int32)
     return csr_array((values, columns, pointers), shape=(size, size))

@@ -5,14 +5,27 @@ and its neighbors are added up in one dense vector, which is small enough to sta
 processor's cache. No hash table is needed, and no two threads share a row.
 """
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
 
 BREAK = -1  # stands in the text before and after every document
 # Weights are added as whole multiples of 1 / UNIT. Whole numbers give one sum in any order, so
 # the matrix is exactly symmetric.
 UNIT = 1 << 30
+
+
+@intrinsic
+def _lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set, which is one instruction of the processor."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], ir.IntType(1)(0))
+
+    return bits(bits), emit
 
 
 @njit(nogil=True, cache=True)
@@ -31,22 +44,21 @@ def count_rows(
     text: np.ndarray,
     places: np.ndarray,
     starts: np.ndarray,
+    words: np.ndarray,
     weights: np.ndarray,
-    size: int,
     room: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The lengths, sorted columns and values of the rows that `starts` delimits.
+    """The lengths, sorted columns and values of the rows of `words`.
 
-    `weights[d - 1]` is the weight of distance d, `size` is the number of words, and the rows
-    hold at most `room` cells.
+    `weights[d - 1]` is the weight of distance d, and the rows hold at most `room` cells.
     """
-    lengths = np.zeros(len(starts) - 1, np.int64)
+    size, lengths = len(starts) - 1, np.zeros(len(words), np.int64)
     columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
     sums = np.zeros(size, np.int64)
     seen = np.zeros(size // 64 + 1, np.uint64)  # one bit a column, to read them back in order
     one, cells = np.uint64(1), 0
-    for row in range(len(lengths)):
-        for place in places[starts[row] : starts[row + 1]]:
+    for row, word in enumerate(words):
+        for place in places[starts[word] : starts[word + 1]]:
             for step in (-1, 1):
                 for d in range(len(weights)):
                     neighbor = text[np.uint64(place + step * (d + 1))]
@@ -61,7 +73,7 @@ def count_rows(
             if bits:
                 seen[group] = 0
                 while bits:
-                    j = 64 * group + np.int64(trailing_zeros(bits))
+                    j = 64 * group + np.int64(_lowest_bit(bits))
                     columns[cells], values[cells] = j, sums[j] / UNIT
                     sums[j] = 0
                     cells += 1

@@ -1,29 +1,60 @@
 """Running text, for the word models."""
 
+import itertools
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
+from operator import attrgetter
 from pathlib import Path
+
+import numpy as np
 
 from embedbook import cache
 from embedbook.datasets.registry import own_path, registry
 from embedbook.datasets.store import fetch
-from embedbook.errors import require_choice
+from embedbook.errors import require_choice, require_count
 from embedbook.progress import bar
 from embedbook.reading.documents import Line, read_lines
 from embedbook.text import Corpus, Vocabulary, split_sentences
+from embedbook.text.corpus import pruned
 from embedbook.text.languages import LANGUAGES, splitter
 from embedbook.text.wiki import articles, bodies, paragraphs
 
+_BATCH = 1 << 22  # characters numbered at a time
 
-def _documents(lines: Iterable[Line], language: str) -> Iterator[Iterable[str]]:
-    """The words of each line that has any. A file's first lines tell its language."""
-    for _, of_file in groupby(lines, key=lambda line: line.file):
-        start = list(islice(of_file, 20))
-        split = splitter(language, " ".join(line.text[:2000] for line in start))
-        for _, pieces in groupby(chain(start, of_file), key=lambda line: line.number):
-            parts = filter(None, (split(piece.text) for piece in pieces))
-            if first := next(parts, None):
-                yield chain(first, chain.from_iterable(parts))
+
+def _batches(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    batch, size = [], 0
+    for line in lines:
+        batch.append(line)
+        size += len(line.text) + 20  # so that a batch of very short lines stays small too
+        if size >= _BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _own_corpus(lines: Iterable[Line], language: str, min_count: int) -> Corpus:
+    """A document for each line that has words. A file's first lines tell its language."""
+    from embedbook.text.numbering import number_words  # Numba takes a moment to load
+
+    first_seen: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    ids, starts = array("i"), array("q")
+    for _, of_file in groupby(lines, key=attrgetter("file")):
+        opening = list(islice(of_file, 20))
+        split, space_out = splitter(language, " ".join(line.text[:2000] for line in opening))
+        last_number = -1
+        for batch in _batches(chain(opening, of_file)):
+            found, ends = number_words([space_out(line.text) for line in batch], split, first_seen)
+            numbers = np.array([last_number] + [line.number for line in batch])
+            is_new = np.diff(numbers) != 0  # a very long line comes in pieces with one number
+            starts.extend((len(ids) + np.append(0, ends[:-1])[is_new]).tolist())
+            ids.frombytes(found.tobytes())
+            last_number = batch[-1].number
+    offsets = np.unique(np.append(starts, len(ids)))  # without the lines that had no words
+    return pruned(list(first_seen), np.frombuffer(ids, np.int32), offsets, min_count)
 
 
 def load_corpus(
@@ -37,9 +68,9 @@ def load_corpus(
     """`enwik8` with one document an article, or your own text with one document a line or row."""
     if source != "enwik8":
         require_choice("language (--language)", language, LANGUAGES)
+        require_count("min_count", min_count)
         lines = read_lines(own_path(source, ["enwik8"]), encoding, columns)
-        documents = _documents(bar(lines, label="Reading", unit=" lines"), language)
-        return Corpus.from_documents(documents, min_count)
+        return _own_corpus(bar(lines, label="Reading", unit=" lines"), language, min_count)
     (path,) = fetch("enwik8")
 
     def prepare() -> cache.Arrays:

@@ -7,8 +7,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from embedbook.datasets.registry import own_path
 from embedbook.datasets.store import fetch
@@ -20,6 +18,9 @@ from embedbook.text import normalize
 
 def _linked(source: Sequence[str], target: Sequence[str]) -> np.ndarray:
     """Number the groups of pairs that share a sentence, ignoring case and punctuation."""
+    from scipy.sparse import coo_array  # here, so that reading a corpus does not load them
+    from scipy.sparse.csgraph import connected_components
+
     nodes: dict[tuple[int, str], int] = {}
     ends = [
         [

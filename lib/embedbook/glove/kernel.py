@@ -4,6 +4,7 @@ Row 2i of the state is a vector, padded with zeros to whole cache lines, and row
 accumulators. Padding is harmless: a step is proportional to the other vector, so zeros stay zero.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,8 @@ def _train_tile(
     centers: int,
     contexts: int,
     rate: np.float32,
+    log_x_max: np.float32,
+    alpha: np.float32,
     learn_biases: bool,
 ) -> float:
     """Seat 0 of the tile's two blocks is in the rows `centers` and `contexts` of the state."""
@@ -41,10 +44,12 @@ def _train_tile(
         for half in range(2):
             prefetch(state, 2 * (centers + coming["i"]) + half)
             prefetch(state, 2 * (contexts + coming["j"]) + half)
+        # f(X) is found anew, since keeping it would make each cell half as large again.
+        weight = np.exp(alpha * min(cell["log_count"] - log_x_max, np.float32(0)))
         i, j = centers + cell["i"], contexts + cell["j"]
         w, w_tilde = load(state, 2 * i), load(state, 2 * j)
         error = dot(w, w_tilde) + biases[i, 0] + biases[j, 0] - cell["log_count"]
-        g = cell["weight"] * error
+        g = weight * error
         total += g * error
         _descend(state, i, w, w_tilde * (rate * g))
         _descend(state, j, w_tilde, w * (rate * g))
@@ -77,12 +82,14 @@ class State:
         tiles = self.tiles
         return [
             _train_tile(
-                tiles.cells[tiles.starts[tile] : tiles.starts[tile + 1]],
+                tiles.cells[tile],
                 as_rows(self.flat),
                 self.biases,
                 tile // tiles.blocks * tiles.seats,
                 tile % tiles.blocks * tiles.seats + self.side,
                 np.float32(self.settings.learning_rate),
+                np.float32(math.log(self.settings.x_max)),
+                np.float32(self.settings.alpha),
                 self.settings.biases,
             )
             for tile in numbers.tolist()

@@ -6,56 +6,59 @@ not matter which thread trains which, or when. A tile's parameters also fit in t
 """
 
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from contextlib import closing
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from embedbook.glove.readable import weighting
-from embedbook.glove.settings import GloveSettings
+from embedbook.counts.cooccurrence import RowCounter
+from embedbook.threads import in_order
 
 FEWEST_BLOCKS = 32
 MOST_SEATS = 2048  # words in a block
-CELL = np.dtype([("i", "u2"), ("j", "u2"), ("log_count", "f4"), ("weight", "f4")])
+CELL = np.dtype([("i", "u2"), ("j", "u2"), ("log_count", "f4")])
 
 
 class Tiles:
     """Word `n` has seat `n // blocks` of block `block_of[n]`. A cell's `i` and `j` are seats.
 
-    Tile `t = r * blocks + c` is `cells[starts[t]:starts[t + 1]]`, in a random order.
+    `cells[r * blocks + c]` holds the cells of tile (r, c), in a random order.
     """
 
-    def __init__(self, counts: csr_array, rng: np.random.Generator) -> None:
-        words = counts.shape[0]
+    def __init__(self, words: int, rng: np.random.Generator) -> None:
         self.blocks = max(FEWEST_BLOCKS, -(-words // MOST_SEATS))
         self.seats = -(-words // self.blocks)
         # Dealing like cards, commonest words first, gives every block a like share of the work.
         hands = rng.permuted(np.tile(np.arange(self.blocks), (self.seats, 1)), axis=1)
         self.block_of = hands.ravel()[:words].astype(np.uint16)
-        self.cells = np.empty(counts.nnz, CELL)
-        self.starts = np.zeros(self.blocks**2 + 1, np.int64)
+        self.cells: list[np.ndarray] = []
 
     def fill(
-        self, counts: csr_array, settings: GloveSettings, rng: np.random.Generator, pool: Executor
+        self, counts: csr_array | RowCounter, rng: np.random.Generator, threads: int
     ) -> Iterator[None]:
-        """Copy the cells in, and yield after each row of tiles, so that the caller can stop."""
-        sizes = np.bincount(self.block_of, np.diff(counts.indptr), self.blocks).astype(np.int64)
-        firsts = np.cumsum(sizes) - sizes
+        """Take the cells in, and yield after each row of tiles, so that the caller can stop."""
+        shufflers = rng.spawn(self.blocks)
 
-        def fill_row(block: int, shuffler: np.random.Generator) -> None:
-            part = counts[np.flatnonzero(self.block_of == block)].tocoo()
-            tile = self.block_of[part.col]
-            ends = firsts[block] + np.cumsum(np.bincount(tile, minlength=self.blocks))
-            self.starts[block * self.blocks + 1 :][: self.blocks] = ends
-            order = shuffler.permutation(part.nnz)
+        def row_of_tiles(block: int) -> list[np.ndarray]:
+            part = counts[np.flatnonzero(self.block_of == block)]
+            cells = np.empty(part.nnz, CELL)
+            cells["i"] = np.repeat(np.arange(part.shape[0], dtype="u2"), np.diff(part.indptr))
+            cells["j"] = part.indices // self.blocks
+            cells["log_count"] = np.log(part.data, dtype=np.float32)
+            tile = self.block_of[part.indices]
+            order = shufflers[block].permutation(part.nnz)
             order = order[np.argsort(tile[order], kind="stable")]
-            x = part.data[order].astype(np.float32)
-            cells = self.cells[firsts[block] :][: part.nnz]
-            cells["i"], cells["j"] = part.row[order], part.col[order] // self.blocks
-            cells["log_count"] = np.log(x)
-            cells["weight"] = weighting(x, settings.x_max, settings.alpha)
+            ends = np.cumsum(np.bincount(tile, minlength=self.blocks))
+            return np.split(cells.take(order), ends[:-1])
 
-        return pool.map(fill_row, range(self.blocks), rng.spawn(self.blocks))
+        with closing(in_order(row_of_tiles, range(self.blocks), threads)) as rows:
+            for row in rows:
+                self.cells += row
+                yield
+
+    def sizes(self, numbers: np.ndarray) -> np.ndarray:
+        """How many cells each of these tiles has."""
+        return np.array([len(self.cells[number]) for number in numbers])
 
     def diagonal(self, shift: int) -> np.ndarray:
         """The numbers of the tiles (r, r + shift), wrapping around."""

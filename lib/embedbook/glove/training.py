@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from embedbook.counts import count_cooccurrences
+from embedbook.counts.cooccurrence import RowCounter
 from embedbook.errors import InputError, TrainingError, require_count
 from embedbook.glove.kernel import State
 from embedbook.glove.model import GloveModel, initial_parameters
@@ -38,8 +38,6 @@ def _checked(counts: csr_array, words: int) -> csr_array:
         counts = counts.copy()
         counts.sum_duplicates()
         counts.eliminate_zeros()
-    if not counts.nnz:
-        raise InputError("No two words share a window. Give documents of at least two words.")
     return counts
 
 
@@ -47,15 +45,15 @@ def _epoch(
     state: State, rng: np.random.Generator, pool: Executor, threads: int
 ) -> Iterator[tuple[float, int]]:
     """Train the diagonals in a random order, yielding each one's summed loss and its cells."""
-    sizes = np.diff(state.tiles.starts)
     for shift in rng.permutation(state.tiles.blocks):
         diagonal = state.tiles.diagonal(shift)
-        diagonal = diagonal[np.argsort(-sizes[diagonal], kind="stable")]
+        sizes = state.tiles.sizes(diagonal)
+        diagonal = diagonal[np.argsort(-sizes, kind="stable")]
         shares = [diagonal[thread::threads] for thread in range(min(threads, len(diagonal)))]
         losses = list(chain.from_iterable(pool.map(state.train, shares)))
         if not all(map(math.isfinite, losses)):
             raise _diverged(state.settings)
-        yield math.fsum(losses), int(sizes[diagonal].sum())  # fsum does not depend on the order
+        yield math.fsum(losses), int(sizes.sum())  # fsum does not depend on the order
 
 
 def _diverged(settings: GloveSettings) -> TrainingError:
@@ -93,25 +91,22 @@ def train_glove(
     words = corpus.vocabulary.words
     watched = np.array([corpus.vocabulary[word] for word in watch], dtype=np.int64)
     report = on_progress or (lambda fraction, loss: None)
-
-    def preparing(_: object) -> None:
-        report(0.0, math.nan)
-
-    if counts is None:
-        counts = count_cooccurrences(
-            corpus, settings.window, harmonic=settings.harmonic, threads=threads, on_block=preparing
-        )
-    counts = _checked(counts, len(words))
     rng = np.random.default_rng([settings.seed, 1])  # a stream apart from the initial vectors'
-    tiles = Tiles(counts, rng)
+    tiles = Tiles(len(words), rng)
+    if counts is None:
+        filling = tiles.fill(RowCounter(corpus, settings.window, settings.harmonic), rng, threads)
+    else:
+        filling = tiles.fill(_checked(counts, len(words)), rng, threads)
+    for _ in bar(filling, label="Counting pairs", total=tiles.blocks, unit=" blocks"):
+        report(0.0, math.nan)
+    all_cells = sum(map(len, tiles.cells))
+    if not all_cells:
+        raise InputError("No two words share a window. Give documents of at least two words.")
     pool = ThreadPoolExecutor(threads)
     try:
-        for step in tiles.fill(counts, settings, rng, pool):
-            preparing(step)
-        del counts
         state = State(initial_parameters(len(words), settings), tiles, settings)
         losses, snapshots = [], [state.parameters(watched)]
-        done, work = 0, int(settings.epochs) * len(tiles.cells)
+        done, work = 0, int(settings.epochs) * all_cells
         with bar(label="Training GloVe", total=work, unit=" cells") as progress:
             for _ in range(settings.epochs):
                 total = 0.0
@@ -120,10 +115,11 @@ def train_glove(
                     if cells:
                         progress.update(cells)
                         report(done / work, loss / cells)
-                losses.append(total / len(tiles.cells))
+                losses.append(total / all_cells)
                 snapshots.append(state.parameters(watched))
     finally:
         pool.shutdown(cancel_futures=True)
+    tiles.cells.clear()  # to make room for the copy of the parameters
     # The last steps, or an accumulator, can overflow without any loss having shown it.
     if not (np.isfinite(state.flat).all() and np.isfinite(state.biases).all()):
         raise _diverged(settings)

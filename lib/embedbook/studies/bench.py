@@ -120,18 +120,14 @@ def report(records: list[dict[str, Any]]) -> str:
         "Side": ("side", ""),
         "Tokens": ("tokens", ","),
         "Words": ("words", ","),
-        "Cells": ("cells", ","),
         "Rate": ("rate", "g"),
-        "Count s": ("counting_seconds", ".1f"),
         "Train s": ("training_seconds", ".1f"),
         "Process s": ("process_seconds", ".1f"),
         "Peak MB": ("peak_megabytes", ",.0f"),
         "Analogies": ("test_analogies", ".1%"),
         "WordSim": ("wordsim353", ".2f"),
     }
-    left_out = (
-        ["Tokens", "Words", "Cells"] if "wordsim353" in records[0] else ["Analogies", "WordSim"]
-    )
+    left_out = ["Tokens", "Words"] if "wordsim353" in records[0] else ["Analogies", "WordSim"]
     columns = {title: column for title, column in columns.items() if title not in left_out}
     rows = [
         ["" if run.get(key) is None else format(run[key], spec) for key, spec in columns.values()]

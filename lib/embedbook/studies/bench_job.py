@@ -42,15 +42,11 @@ def _ours(method: str, text: str, output: str, threads: int, rate: float) -> dic
 
     corpus = embedbook.load_corpus(Path(text), min_count=MIN_COUNT)
     if method == "glove":
-        from embedbook.counts import count_cooccurrences
         from embedbook.glove import GloveSettings, train_glove
 
         settings = GloveSettings(dim=DIM, window=10, epochs=15, learning_rate=rate)
         start = time.perf_counter()
-        counts = count_cooccurrences(corpus, settings.window, harmonic=True, threads=threads)
-        found = {"counting_seconds": time.perf_counter() - start, "cells": counts.nnz}
-        start = time.perf_counter()
-        vectors = train_glove(corpus, settings, counts=counts, threads=threads).vectors
+        vectors = train_glove(corpus, settings, threads=threads).vectors
     else:
         from embedbook.word2vec import Word2VecSettings, train_word2vec
 
@@ -67,11 +63,11 @@ def _ours(method: str, text: str, output: str, threads: int, rate: float) -> dic
             learning_rate=rate,
             threads=threads,
         )
-        found, start = {}, time.perf_counter()
+        start = time.perf_counter()
         vectors = train_word2vec(corpus, chosen).vectors
-    found["training_seconds"] = time.perf_counter() - start
+    seconds = time.perf_counter() - start
     embedbook.save_vectors(vectors, output)
-    return found | {"tokens": len(corpus), "words": len(corpus.vocabulary)}
+    return {"training_seconds": seconds, "tokens": len(corpus), "words": len(corpus.vocabulary)}
 
 
 def _peak_megabytes() -> float | None:

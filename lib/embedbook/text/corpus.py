@@ -53,39 +53,9 @@ class Corpus:
                 )
             ids.frombytes(np.fromiter(map(first_seen.__getitem__, tokens), np.int32).tobytes())
             offsets.append(len(ids))
-        if not ids:
-            raise InputError("The corpus holds no words. Give it some text.")
-        return cls._pruned(
+        return pruned(
             list(first_seen), np.frombuffer(ids, np.int32), np.array(offsets, np.int64), min_count
         )
-
-    @classmethod
-    def _pruned(
-        cls, words: list[str], ids: np.ndarray, offsets: np.ndarray, min_count: int
-    ) -> "Corpus":
-        """Renumber by frequency and drop rare words, overwriting `ids`."""
-        starts = range(0, len(ids), _CHUNK)
-        counts = np.zeros(len(words), np.int64)
-        for start in starts:
-            counts += np.bincount(ids[start : start + _CHUNK], minlength=len(words))
-        order = np.argsort(-counts, kind="stable")[: int((counts >= min_count).sum())]
-        if not len(order):
-            raise InputError(
-                f"No word occurs {min_count:,} times; the commonest occurs {counts.max():,}. "
-                "Lower min_count (--min-count), or give more text."
-            )
-        renumber = np.full(len(words), -1, np.int32)
-        renumber[order] = np.arange(len(order))
-        kept, new_offsets = 0, np.zeros_like(offsets)
-        for start in starts:
-            chunk = renumber[ids[start : start + _CHUNK]]
-            known = chunk >= 0
-            inside = slice(*np.searchsorted(offsets, [start, start + len(chunk)], side="right"))
-            new_offsets[inside] = kept + np.cumsum(known)[offsets[inside] - start - 1]
-            chunk = chunk[known]
-            ids[kept : kept + len(chunk)] = chunk
-            kept += len(chunk)
-        return cls(Vocabulary([words[i] for i in order], counts[order]), ids[:kept], new_offsets)
 
     def head(self, tokens: int | None = None, min_count: int = 1) -> "Corpus":
         """The first `tokens` tokens (default: all) as a corpus with a vocabulary of its own."""
@@ -94,7 +64,7 @@ class Corpus:
             require_count("tokens", tokens)
         ids = self.ids[:tokens].copy()
         offsets = np.append(self.offsets[self.offsets < len(ids)], len(ids))
-        return self._pruned(self.vocabulary.words, ids, offsets, min_count)
+        return pruned(self.vocabulary.words, ids, offsets, min_count)
 
     def __len__(self) -> int:
         """The number of tokens."""
@@ -114,3 +84,31 @@ class Corpus:
         for part in pack_strings(self.vocabulary.words), self.ids, self.offsets:
             digest.update(np.ascontiguousarray(part).data)
         return digest.hexdigest()
+
+
+def pruned(words: list[str], ids: np.ndarray, offsets: np.ndarray, min_count: int) -> Corpus:
+    """Renumber by frequency and drop rare words, overwriting `ids`."""
+    if not len(ids):
+        raise InputError("The corpus holds no words. Give it some text.")
+    starts = range(0, len(ids), _CHUNK)
+    counts = np.zeros(len(words), np.int64)
+    for start in starts:
+        counts += np.bincount(ids[start : start + _CHUNK], minlength=len(words))
+    order = np.argsort(-counts, kind="stable")[: int((counts >= min_count).sum())]
+    if not len(order):
+        raise InputError(
+            f"No word occurs {min_count:,} times; the commonest occurs {counts.max():,}. "
+            "Lower min_count (--min-count), or give more text."
+        )
+    renumber = np.full(len(words), -1, np.int32)
+    renumber[order] = np.arange(len(order))
+    kept, new_offsets = 0, np.zeros_like(offsets)
+    for start in starts:
+        chunk = renumber[ids[start : start + _CHUNK]]
+        known = chunk >= 0
+        inside = slice(*np.searchsorted(offsets, [start, start + len(chunk)], side="right"))
+        new_offsets[inside] = kept + np.cumsum(known)[offsets[inside] - start - 1]
+        chunk = chunk[known]
+        ids[kept : kept + len(chunk)] = chunk
+        kept += len(chunk)
+    return Corpus(Vocabulary([words[i] for i in order], counts[order]), ids[:kept], new_offsets)

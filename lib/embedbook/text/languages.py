@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import regex
 
@@ -42,6 +43,8 @@ def tidy(text: str) -> str:
 
 def split_words(text: str) -> list[str]:
     """`tokenize`, after `tidy`."""
+    if text.isascii() and text.isalnum():  # one plain word, as most spellings are
+        return [text.lower()]
     return tokenize(tidy(text))
 
 
@@ -75,23 +78,34 @@ def _language_of(sample: str) -> str:
     return "auto"
 
 
-def splitter(language: str, sample: str = "") -> Split:
+class Splitter(NamedTuple):
+    """`space_out` needs a whole line. After it, `split` can be given one spelling at a time."""
+
+    split: Split
+    space_out: Callable[[str], str] = str
+
+    def __call__(self, text: str) -> list[str]:
+        return self.split(self.space_out(text))
+
+
+def splitter(language: str, sample: str = "") -> Splitter:
     """How to cut a text that starts with `sample`.
 
     "ko" cuts Korean into morphemes, and "tokenized" trusts the text's own spaces.
     """
     require_choice("language (--language)", language, LANGUAGES)
     if language == "tokenized":
-        return lambda text: normalize(text).split()
+        return Splitter(lambda text: normalize(text).split())
     if language in ("auto", "zh") and not sample.isascii():
         language = _language_of(sample)
     if language == "spaced":
-        return lambda text: runs_of_letters(tidy(text))
+        return Splitter(lambda text: runs_of_letters(tidy(text)))
     if language == "ko" and not importlib.util.find_spec("kiwipiepy"):
         _say_once("Cutting Korean at spaces. For morphemes, install kiwipiepy.")
     elif language in ("ko", "ja", "th"):
         segment = _segmenter(language)
-        return lambda text: runs_of_letters(
-            " ".join(segment(unicodedata.normalize("NFC", tidy(text))))
+        return Splitter(
+            runs_of_letters,
+            lambda text: " ".join(segment(unicodedata.normalize("NFC", tidy(text)))),
         )
-    return split_words
+    return Splitter(split_words)

@@ -5,7 +5,7 @@ import numpy as np
 from embedbook.text import Vocabulary
 from embedbook.vectors import WordVectors
 from embedbook.word2vec import kernel
-from embedbook.word2vec.rows import as_rows, padded_zeros
+from embedbook.word2vec.rows import as_rows, padded_zeros, unpad
 from embedbook.word2vec.sampling import Windows
 from embedbook.word2vec.settings import Word2VecSettings
 
@@ -45,8 +45,8 @@ class WordInputs:
         return self.table[ids, : self.dim]
 
     def vectors(self) -> WordVectors:
-        """Every word's."""
-        return WordVectors(self.vocabulary.words, self.table[:, : self.dim])
+        """Every word's. They take over the table's memory, so this ends the training."""
+        return WordVectors(self.vocabulary.words, unpad(self.table, self.dim))
 
 
 class SubwordInputs(WordInputs):
@@ -78,4 +78,4 @@ class SubwordInputs(WordInputs):
 
         words, counts = self.vocabulary.words, self.vocabulary.counts
         matrix = (self.means @ self.table)[:, : self.dim]
-        return SubwordVectors(words, self.table[:, : self.dim], counts, matrix=matrix)
+        return SubwordVectors(words, unpad(self.table, self.dim), counts, matrix=matrix)

@@ -36,6 +36,14 @@ def padded_zeros(count: int, width: int) -> np.ndarray:
     return flat[skip : skip + count * width].reshape(count, width)
 
 
+def unpad(matrix: np.ndarray, width: int) -> np.ndarray:
+    """The first `width` columns, moved together in `matrix`'s own memory, which this spoils."""
+    packed = matrix.ravel()[: len(matrix) * width].reshape(-1, width)
+    for start in range(0, len(matrix), 4096):  # NumPy copies each overlapping part first
+        packed[start : start + 4096] = matrix[start : start + 4096, :width]
+    return packed
+
+
 def as_rows(matrix: np.ndarray) -> np.ndarray:
     """The same memory as a list of rows, for `load`, `store` and `prefetch`."""
     return matrix.view([(f"row{_EDITION}", np.float32, (matrix.shape[1],))])[:, 0]

@@ -1,9 +1,7 @@
 """Train on a whole corpus: shuffle it, deal short jobs to threads, and keep a history."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,7 +11,7 @@ import numpy as np
 from embedbook.errors import InputError, TrainingError, require_count
 from embedbook.progress import bar
 from embedbook.text import Corpus
-from embedbook.threads import available_threads
+from embedbook.threads import available_threads, in_order
 from embedbook.vectors import WordVectors
 from embedbook.word2vec import sampling
 from embedbook.word2vec.inputs import SubwordInputs, WordInputs
@@ -63,19 +61,6 @@ def _jobs(corpus: Corpus, settings: Word2VecSettings, rng: np.random.Generator) 
             yield _Job(part, before / total, done / total, int(rng.integers(2**63)))
 
 
-def _run(work: Callable[[_Job], _Report], jobs: Iterator[_Job], threads: int) -> Generator[_Report]:
-    """The reports in order. Closing this iterator abandons the jobs that have not begun."""
-    pool, pending = ThreadPoolExecutor(threads), deque[Future[_Report]]()
-    try:
-        for job in jobs:
-            pending.append(pool.submit(work, job))
-            if len(pending) > 4 * threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 def train_word2vec(
     corpus: Corpus,
     settings: Word2VecSettings | None = None,
@@ -111,7 +96,7 @@ def train_word2vec(
         return _Report(job.end, loss, predictions, inputs.of(watched) if due else None)
 
     frames, losses, recent = {0.0: inputs.of(watched)}, {}, math.nan
-    reports = _run(work, _jobs(corpus, s, rng), s.threads or available_threads())
+    reports = in_order(work, _jobs(corpus, s, rng), s.threads or available_threads())
     tokens = len(corpus) * s.epochs
     with closing(reports), bar(label=s.architecture, total=tokens, unit=" tokens") as progress:
         for report in reports:

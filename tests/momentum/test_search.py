@@ -24,5 +24,5 @@ def test_either_language_finds_the_other(search):
 
 @pytest.mark.parametrize("typed", ["", "zebra", "?!"])
 def test_unknown_words_get_a_message(search, typed):
-    with pytest.raises(InputError, match="knows none"):
+    with pytest.raises(InputError, match="knows no word"):
         search(typed)

@@ -7,8 +7,9 @@ import numpy as np
 
 from embedbook.crossvae.model import CrossVae
 from embedbook.errors import InputError, require_count
-from embedbook.search.fusion import best, reranked
+from embedbook.search.fusion import reranked
 from embedbook.text import tokenize
+from embedbook.vectors.geometry import best
 
 
 def searcher(
@@ -25,7 +26,7 @@ def searcher(
         if not tokenize(question):
             raise InputError("That question holds no words. Type at least one.")
         cosines = answers() @ model.embed([question], "question")[0]
-        return [(candidates[j], float(cosines[j])) for j in np.argsort(-cosines)[:count]]
+        return [(candidates[j], float(cosines[j])) for j in best(cosines, count)]
 
     return search
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from embedbook import progress
 from embedbook.checkpoints import Checkpoint, require_checkpoint
 from embedbook.crossvae.conditional import model_class
 from embedbook.crossvae.decoder import commonest_words
@@ -22,6 +21,7 @@ from embedbook.crossvae.settings import CrossVaeSettings
 from embedbook.datasets import Questions
 from embedbook.devices import choose_device
 from embedbook.errors import InputError
+from embedbook.stepping import stepping
 from embedbook.vectors import WordVectors
 
 TERMS = ("epoch", "objective", *Losses._fields)
@@ -146,7 +146,7 @@ def train_crossvae(
 
     take_snapshot(0.0)
     remaining = islice(enumerate(_batches(len(pairs), per_epoch, settings)), len(records), None)
-    with progress.bar(label="Training", total=steps - len(records), unit="step") as bar:
+    with stepping("Training", len(records), steps, checkpoint, descent.save, on_progress) as finish:
         for step, rows in remaining:
             q, a, y = pairs.batch(rows)
             noise = torch.randn(2, len(rows), model.lexicon.dim, generator=descent.generator)
@@ -159,11 +159,7 @@ def train_crossvae(
                     take_snapshot(records[-1][0])
                 break
             records.append([step / per_epoch, *(term.item() for term in (objective, *losses))])
-            if checkpoint and (checkpoint.due or step + 1 == steps):
-                descent.save(checkpoint)
-            bar.update()
-            if on_progress:
-                on_progress((step + 1) / steps, objective.item())
+            finish(step + 1, objective.item())
             if (step + 1) % per_epoch == 0:
                 take_snapshot((step + 1) / per_epoch)
 

@@ -40,6 +40,14 @@ class Score:
         return format(self)
 
 
+def resamples(n: int, count: int = RESAMPLES) -> np.ndarray:
+    """Row 0 numbers the n items, and each other row draws n of them with replacement.
+
+    The draws are the same at every call, so two models' scores can be compared draw by draw.
+    """
+    return np.vstack([np.arange(n), np.random.default_rng(0).integers(n, size=(count, n))])
+
+
 def _score(value: float, resampled: ArrayLike, n: int, total: int | None) -> Score:
     low, high = np.percentile(np.asarray(resampled), [2.5, 97.5])
     return Score(float(value), float(low), float(high), n, n if total is None else total)
@@ -84,6 +92,6 @@ def spearman(predicted: ArrayLike, gold: ArrayLike, total: int | None = None) ->
         raise InputError("The predictions hold NaN or infinity. Train again with a lower rate.")
     if len(a) < 2:
         return mean_score([], total or len(a))
-    draws = np.random.default_rng(0).integers(len(a), size=(RESAMPLES, len(a)))
-    value = float(rank_correlation(a, b))
-    return _score(value, rank_correlation(a[draws], b[draws]), len(a), total)
+    draws = resamples(len(a))
+    correlations = rank_correlation(a[draws], b[draws])
+    return _score(correlations[0], correlations[1:], len(a), total)

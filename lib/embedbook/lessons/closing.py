@@ -1,29 +1,17 @@
 """The closing page's scoreboards, drawn from the recorded studies."""
 
-from collections.abc import Mapping
-
-from embedbook.evaluation import Score
+from embedbook.lessons.scoreboards import score_panels
 from embedbook.plots.studies import intervals
 from embedbook.studies import Study
 
 __all__: list[str] = []
 
 
-def _panels(
-    study: Study, methods: Mapping[str, str], measures: Mapping[str, str]
-) -> dict[str, dict[str, Score]]:
-    """Each method's score under each title. `measures` maps a title to its key in the study."""
-    panels = {}
-    for title, key in measures.items():
-        panels[title] = {name: study.score(name, key) for name in methods}
-    return panels
-
-
 def draw_words(study: Study) -> None:
     """The four word methods, on analogies and on similarity."""
     methods = {"PPMI-SVD": "ppmi", "CBOW": "cbow", "Skip-gram": "skipgram", "GloVe": "glove"}
     measures = {"Analogies": "analogies", "WordSim-353": "wordsim353"}
-    intervals(_panels(study, methods, measures), methods, percent=["Analogies"])
+    intervals(score_panels(study, methods, measures), methods, percent=["Analogies"])
 
 
 def draw_translations(study: Study) -> None:
@@ -35,7 +23,7 @@ def draw_translations(study: Study) -> None:
         "Multilingual MiniLM": "pretrained",
     }
     measures = {"Translations found": "accuracy", "STS-B, English": "sts_en"}
-    intervals(_panels(study, methods, measures), methods, percent=["Translations found"])
+    intervals(score_panels(study, methods, measures), methods, percent=["Translations found"])
 
 
 def draw_answers(study: Study) -> None:
@@ -49,7 +37,7 @@ def draw_answers(study: Study) -> None:
         "+ MiniLM": "pretrained",
     }
     names = {"+ late interaction": "Our engine", "+ MiniLM": "Our engine + MiniLM"}
-    panels = _panels(study, methods, {"MRR": "mrr", "R@10": "r10"})
+    panels = score_panels(study, methods, {"MRR": "mrr", "R@10": "r10"})
     for title, scores in panels.items():
         panels[title] = {names.get(name, name): score for name, score in scores.items()}
     intervals(panels, {names.get(name, name): key for name, key in methods.items()}, digits=3)

@@ -28,7 +28,7 @@ from embedbook.momentum.pretrained import PretrainedEncoder
 from embedbook.momentum.run import Run
 from embedbook.momentum.settings import MomentumSettings
 from embedbook.momentum.watching import Watcher
-from embedbook.progress import bar
+from embedbook.stepping import stepping
 
 Progress = Callable[[float, float], None]
 Encoders = tuple[SentenceEncoder, SentenceEncoder]
@@ -157,18 +157,15 @@ def train_momentum(
         watcher = None if watch is None else Watcher(run.contrast, watch, y)
         snapshots, done = [watcher.snapshot(0)] if watcher else [], len(run.losses)
         chosen = islice(batches(np.stack([x.lengths, y.lengths]), settings), done, steps)
-        with bar(label="Momentum contrast", total=max(steps - done, 0), unit="step") as progress:
+        with stepping("Momentum contrast", done, steps, checkpoint, run.save, report) as finish:
             for step, rows in enumerate(chosen, start=done + 1):
                 batch = x.padded(rows), y.padded(rows), torch.from_numpy(pairs.groups[rows])
                 run.step(*batch, rate=settings.peak_rate * rate_at(step, planned))
-                if checkpoint and (checkpoint.due or step == steps):
-                    run.save(checkpoint)
                 if watcher:
                     watcher.note(step, rows)
                     if step in moments:
                         snapshots.append(watcher.snapshot(step))
-                progress.update()
-                report(step / steps, float(np.mean(run.losses[-20:])))
+                finish(step, float(np.mean(run.losses[-20:])))
     run.require_finite()
     source, target = f_x.cpu().eval(), f_y.cpu().eval()
     return MomentumModel(source, target, settings, np.array(run.losses), snapshots)

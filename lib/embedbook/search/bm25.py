@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from embedbook.cache import pack_strings, unpack_strings
 from embedbook.errors import InputError, require_number, require_texts
 from embedbook.text.tokens import tokenize
 
@@ -72,7 +73,7 @@ class Bm25:
     def arrays(self) -> dict[str, np.ndarray]:
         """All that `from_arrays` needs."""
         return {
-            "words": np.frombuffer("\n".join(self.numbers).encode(), np.uint8),
+            "words": pack_strings(list(self.numbers)),
             "starts": self.starts,
             "rows": self.rows.astype(np.int32),
             "weights": self.weights.astype(np.float32),
@@ -83,7 +84,7 @@ class Bm25:
     def from_arrays(cls, saved: dict[str, np.ndarray], split: Callable[[str], list[str]]) -> "Bm25":
         """The index that gave these `arrays`."""
         index = cls.__new__(cls)
-        words = saved["words"].tobytes().decode().split("\n")
+        words = unpack_strings(saved["words"])
         index.split, index.numbers = split, {word: w for w, word in enumerate(words)}
         index.starts, index.rows, index.weights = saved["starts"], saved["rows"], saved["weights"]
         index.total = int(saved["total"])

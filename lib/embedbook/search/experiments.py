@@ -11,8 +11,8 @@ from embedbook.evaluation import gold_ranks
 from embedbook.momentum.encoders import SentenceEncoder
 from embedbook.search import pretrained
 from embedbook.search.attention import wordpiece
-from embedbook.search.fusion import best
 from embedbook.search.measures import exact_match
+from embedbook.vectors.geometry import best
 
 WORDS = "bank", "embeddings", "recieve", "photosynthesis", "unputdownable"
 BANKS = (

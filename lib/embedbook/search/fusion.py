@@ -22,14 +22,6 @@ def reciprocal_rank_fusion(rankers: Sequence[np.ndarray], k: int = 60) -> np.nda
     return fused
 
 
-def best(scores: np.ndarray, k: int) -> np.ndarray:
-    """The places of the `k` highest scores along the last axis, the highest first."""
-    k = min(k, scores.shape[-1])
-    some = np.sort(np.argpartition(-scores, k - 1, axis=-1)[..., :k], axis=-1)
-    order = np.argsort(-np.take_along_axis(scores, some, axis=-1), axis=-1, kind="stable")
-    return np.take_along_axis(some, order, axis=-1)
-
-
 def reranked(scores: np.ndarray, shortlist: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Put each question's shortlist on top, in the order of its `second` scores."""
     lifted = second - second.min(axis=-1, keepdims=True) + scores.max(axis=-1, keepdims=True) + 1

@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from embedbook.archives import load_arrays, save_arrays
+from embedbook.cache import pack_strings, unpack_strings
 from embedbook.errors import InputError, require_count
 from embedbook.search.bm25 import Bm25
 from embedbook.search.context import join_paragraphs
-from embedbook.search.fusion import best, standardize
+from embedbook.search.fusion import standardize
 from embedbook.search.quantize import to_int8
 from embedbook.search.stemming import stems
 from embedbook.text.tokens import split_sentences
+from embedbook.vectors.geometry import best
 
 FORMAT_VERSION = 1
 FILE = "index.npz"
@@ -114,7 +116,7 @@ class Index:
         arrays = {
             name: getattr(self, name) for name in ("paragraph_of", "places", "codes", "steps")
         }
-        arrays["text"] = np.frombuffer("\n".join(self.sentences).encode(), np.uint8)
+        arrays["text"] = pack_strings(self.sentences)
         for part in "by_sentence", "by_paragraph":
             arrays |= {f"{part}.{name}": a for name, a in getattr(self, part).arrays().items()}
         about = {"format": FORMAT_VERSION, "files": self.files}
@@ -134,7 +136,7 @@ class Index:
         try:
             arrays, about = load_arrays(path)
             if about["format"] == FORMAT_VERSION:
-                sentences = arrays["text"].tobytes().decode().split("\n")
+                sentences = unpack_strings(arrays["text"])
                 where = arrays["paragraph_of"], about["files"], arrays["places"]
                 parts = bm25("by_sentence."), bm25("by_paragraph.")
                 return cls(sentences, *where, *parts, arrays["codes"], arrays["steps"])

@@ -3,8 +3,8 @@
 import numpy as np
 
 from embedbook.errors import require_count
-from embedbook.search.fusion import best
 from embedbook.vectors import unit_rows
+from embedbook.vectors.geometry import best
 
 _BLOCK = 10_000  # vectors compared with the centers at a time
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embedbook.search.fusion import best
 from embedbook.search.stemming import stems
 from embedbook.text.tokens import tokenize
+from embedbook.vectors.geometry import best
 
 
 def ndcg(gains: np.ndarray, k: int) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from embedbook.search.fusion import best
+from embedbook.vectors.geometry import best
 
 Search = Callable[[np.ndarray], np.ndarray]  # from a query to the rows that it finds
 

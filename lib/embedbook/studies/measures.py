@@ -11,20 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from embedbook.evaluation.intervals import rank_correlation
+from embedbook.evaluation.intervals import rank_correlation, resamples
 
 RESAMPLES = 400
 Measure = list[float]
 
 
-def _draws(n: int) -> np.ndarray:
-    return np.vstack([np.arange(n), np.random.default_rng(0).integers(n, size=(RESAMPLES, n))])
-
-
 def of_items(values: ArrayLike) -> Measure:
     """The mean of one number an item."""
     items = np.asarray(values, dtype=np.float64)
-    return items[_draws(len(items))].mean(axis=1).tolist() if len(items) else []
+    return items[resamples(len(items), RESAMPLES)].mean(axis=1).tolist() if len(items) else []
 
 
 def of_ratings(predicted: ArrayLike, ratings: ArrayLike) -> Measure:
@@ -32,7 +28,7 @@ def of_ratings(predicted: ArrayLike, ratings: ArrayLike) -> Measure:
     a, b = np.asarray(predicted), np.asarray(ratings)
     if len(a) < 2:
         return []
-    draws = _draws(len(a))
+    draws = resamples(len(a), RESAMPLES)
     return rank_correlation(a[draws], b[draws]).tolist()
 
 

@@ -17,7 +17,7 @@ from embedbook.errors import EmbedbookError
 from embedbook.evaluation import gold_ranks
 from embedbook.momentum.pretrained import require_transformers
 from embedbook.search import experiments, pretrained, tuning
-from embedbook.search.fusion import best, reciprocal_rank_fusion, reranked, standardize
+from embedbook.search.fusion import reciprocal_rank_fusion, reranked, standardize
 from embedbook.search.ivf import InvertedFile
 from embedbook.search.ladder import Signals
 from embedbook.search.late import WordMatcher
@@ -27,6 +27,7 @@ from embedbook.studies.lab import PLAIN, Lab, Outcome, Scores, Settings
 from embedbook.studies.measures import of_items
 from embedbook.studies.words import wikipedia
 from embedbook.vectors import WordVectors
+from embedbook.vectors.geometry import best
 from embedbook.word2vec.chapter import chapter_vectors
 
 WEIGHTS = 0.1, 0.2, 0.4, 0.7, 1.0, 1.5, 2.5

@@ -8,14 +8,16 @@ import numpy as np
 
 from embedbook.checkpoints import Checkpoint
 from embedbook.crossvae import Bm25, CrossVae, CrossVaeSettings, train_crossvae
+from embedbook.crossvae.search import searcher
 from embedbook.datasets import Pairs, Questions
 from embedbook.errors import InputError, TrainingError, require_count
 from embedbook.evaluation import Score, gold_ranks, mrr, translation_accuracy
 from embedbook.momentum import MomentumModel, MomentumSettings, train_momentum
-from embedbook.momentum.encoders import SentenceEncoder
+from embedbook.momentum.search import side_of
 from embedbook.momentum.training import Encoders
 from embedbook.text import tokenize
 from embedbook.vectors import WordVectors
+from embedbook.vectors.geometry import best
 
 LEAST_TO_HOLD_OUT = 100  # unrelated examples; with fewer, a score would say nothing
 _UNSCORED = "There are too few examples to hold some out for a score."
@@ -108,15 +110,6 @@ def fit_questions(
     )
 
 
-def _encoder_for(model: MomentumModel, texts: Sequence[str], what: str) -> SentenceEncoder:
-    """The side that knows more of the texts' tokens."""
-    sides = model.source_encoder, model.target_encoder
-    known = [sum(side.knows(text) for text in texts[:1000]) for side in sides]
-    if not any(known):
-        raise InputError(f"The model knows no word of the {what}. Use one of its two languages.")
-    return sides[known[1] > known[0]]
-
-
 def search(
     model: MomentumModel | CrossVae, candidates: Sequence[str], query: str, k: int
 ) -> list[tuple[str, float]]:
@@ -125,8 +118,8 @@ def search(
     if not tokenize(query):
         raise InputError("The query holds no words. Put a sentence in quotation marks.")
     if isinstance(model, CrossVae):
-        cosines = model.score([query], candidates)[0]
-    else:
-        asked = _encoder_for(model, [query], "query").embed([query])[0]
-        cosines = _encoder_for(model, candidates, "candidates").embed(candidates) @ asked
-    return [(candidates[i], float(cosines[i])) for i in np.argsort(-cosines, kind="stable")[:k]]
+        return searcher(model, candidates, k)(query)
+    encoders = model.source_encoder, model.target_encoder
+    asked = encoders[side_of(model, [query], "query")].embed([query])[0]
+    cosines = encoders[side_of(model, candidates, "candidates")].embed(candidates) @ asked
+    return [(candidates[i], float(cosines[i])) for i in best(cosines, k)]

@@ -29,3 +29,11 @@ def principal_axes(matrix: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarra
         axes[:, i] = direction * np.sign(direction[np.abs(direction).argmax()])  # a fixed sign
         shares[i] = singular[i] ** 2 / ((singular**2).sum() or 1)
     return mean, axes, shares
+
+
+def best(scores: np.ndarray, k: int) -> np.ndarray:
+    """The places of the `k` highest scores along the last axis, the highest first."""
+    k = min(k, scores.shape[-1])
+    some = np.sort(np.argpartition(-scores, k - 1, axis=-1)[..., :k], axis=-1)
+    order = np.argsort(-np.take_along_axis(scores, some, axis=-1), axis=-1, kind="stable")
+    return np.take_along_axis(some, order, axis=-1)

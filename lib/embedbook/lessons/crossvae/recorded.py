@@ -1,9 +1,11 @@
 """The chapter's views of the recorded study."""
 
 from embedbook.lessons.crossvae.report import OURS
+from embedbook.lessons.scoreboards import score_panels
 from embedbook.page import say, table
 from embedbook.plots.studies import intervals
 from embedbook.studies import load_study
+from embedbook.studies.crossvae import MANY
 
 WRITER = "Crossed, any word"
 ENTRIES = {  # and the key of each one's color
@@ -38,17 +40,15 @@ def sizes() -> None:
     study = load_study("crossvae")
     size = study.runs(OURS)[0]["details"]
     popular = study.score(OURS, "popular_questions").value
-    say(f"""{study.label} There are {size["pairs"]:,} training pairs, {size["questions"]:,} test
-        questions and {size["candidates"]:,} candidates. Of the questions, {popular:,.0f} have an
-        answer that four or more share.""")
+    say(f"""{study.label} Training takes {size["epochs"]} epochs over {size["pairs"]:,} pairs. There
+        are {size["questions"]:,} test questions and {size["candidates"]:,} candidates. Of the
+        questions, {popular:,.0f} have an answer that {MANY} or more share.""")
 
 
 def scores() -> None:
     """Draw each entry's MRR, on each group of questions."""
-    study, panels = load_study("crossvae"), {}
-    for group, suffix in GROUPS.items():
-        panels[f"MRR, {group}"] = {name: study.score(name, f"mrr{suffix}") for name in ENTRIES}
-    intervals(panels, ENTRIES, digits=3)
+    measures = {f"MRR, {group}": f"mrr{suffix}" for group, suffix in GROUPS.items()}
+    intervals(score_panels(load_study("crossvae"), ENTRIES, measures), ENTRIES, digits=3)
 
 
 def differences() -> None:
@@ -92,13 +92,15 @@ def reranking() -> None:
 def kl_weights() -> None:
     """A table of the crossed model at each weight of the KL term."""
     study, rows = load_study("crossvae"), []
-    units = study.runs(OURS)[0]["details"]["units"]
+    ours = study.runs(OURS)[0]["details"]
     for name in *SWEEP, "CVAE":
         kl = f"{study.score(name, 'kl').value:,.0f}"
-        active = f"{study.score(name, 'active_units').value:.0f} of {units}"
+        active = f"{study.score(name, 'active_units').value:.0f} of {ours['units']}"
         cost = f"{study.score(name, 'shuffle_cost'):.1f}".replace("-0.0", "0.0")
         rows.append([name, f"{study.score(name, 'mrr'):.3f}", kl, active, cost])
-    caption = "The recorded study's crossed model at five weights, and its CVAE. Ours had 0.1."
+    caption = (
+        f"The corrected model of the earlier tables has β/α = {ours['beta'] / ours['alpha']:g}."
+    )
     table(
         ["Model", "MRR", "KL", "Active units", "Cost of shuffling, in nats"], rows, caption=caption
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from embedbook.evaluation import Score
+from embedbook.lessons.scoreboards import score_panels
 from embedbook.lessons.search.report import color_of
 from embedbook.page import say, table
 from embedbook.plots import search as figures
@@ -33,9 +34,7 @@ def ladder(pretrained: bool) -> None:
     """Each rung's MRR and R@10, with or without those that need a pretrained model."""
     study = load_study("search")
     names = [name for name in ALONE + SUMS if pretrained or "MiniLM" not in name]
-    panels = {}
-    for title, key in ("MRR", "mrr"), ("R@10", "r10"), ("nDCG@10", "ndcg10"):
-        panels[title] = {name: study.score(name, key) for name in names}
+    panels = score_panels(study, names, {"MRR": "mrr", "R@10": "r10", "nDCG@10": "ndcg10"})
     intervals(panels, {name: color_of(name) for name in names}, digits=3)
 
 
@@ -90,7 +89,7 @@ def fine_tuning() -> None:
         rows.append([name, f"{study.score(name, 'mrr'):.3f}", gain])
     size = details(TUNED[-1])
     caption = f"""Recorded on this chapter's test articles, after {size["steps"]} steps on
-        {size["pairs"]} pairs, with three seeds."""
+        {size["pairs"]} pairs, with {study.record["seeds"]} seeds."""
     table(["Encoder", "MRR", "Paired gain"], rows, caption=" ".join(caption.split()))
 
 

@@ -11,10 +11,10 @@ from embedbook.plots import COLORS
 from embedbook.plots import search as figures
 from embedbook.search import Bm25, stems
 from embedbook.search.context import chunks
-from embedbook.search.fusion import best
 from embedbook.search.late import WordMatcher
 from embedbook.search.measures import ndcgs
 from embedbook.text import tokenize
+from embedbook.vectors.geometry import best
 
 
 def color_of(name: str) -> str:

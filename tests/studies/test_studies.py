@@ -56,6 +56,16 @@ def test_a_recorded_study_is_full_sized_on_todays_data_and_adds_up(name):
     assert len(set(trials.values())) == (0 if name == "search" else 1)  # which cross-fits weights
 
 
+@pytest.mark.parametrize(
+    ("name", "trials", "seeds"),
+    [("words", 3, 3), ("glove", 3, 3), ("momentum", 2, 3), ("bert", 2, 1), ("crossvae", 3, 3)],
+)
+def test_a_study_has_the_trials_and_seeds_that_its_chapter_says(name, trials, seeds):
+    record = load_study(name).record
+    tried = Counter(run["method"] for run in record["runs"] if run["split"] == "dev")
+    assert (set(tried.values()), record["seeds"]) == ({trials}, seeds)
+
+
 def test_a_working_copys_own_results_come_first(tmp_path, monkeypatch):
     record = load_study("glove").record | {"date": "1999-01-01"}
     for name in "book/_toc.yml", "data/results/glove.json", "chapters/empty":

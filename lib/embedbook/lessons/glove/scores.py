@@ -94,7 +94,9 @@ def draw_ablations() -> Panels:
         change[title] = {piece: study.score(piece, key, minus="GloVe") for piece in PIECES}
         full.append(study.score("GloVe", key).value)
     seeds = change["Analogies"]["No biases"]
-    say(f"""{study.label} The full model scores {full[0]:.1%} and {full[1]:.2f}. Without biases,
-        {seeds.total - seeds.n} of {seeds.total} seeds diverged, and are left out.""")
+    size = study.runs("GloVe")[0]["settings"]
+    say(f"""{study.label} With {size["dim"]} dimensions and {size["epochs"]} epochs, the full model
+        scores {full[0]:.1%} and {full[1]:.2f}. Without biases, {seeds.total - seeds.n} of
+        {seeds.total} seeds diverged, and are left out.""")
     intervals(change, dict.fromkeys(PIECES, "glove"), percent=["Analogies"], differences=True)
     return change

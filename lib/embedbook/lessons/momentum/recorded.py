@@ -26,7 +26,12 @@ def show_study() -> None:
         similarity = [study.score(name, key).value for key in _LANGUAGES.values()]
         seconds = "" if name == MINILM else f"{study.score(name, 'seconds').value:.0f}"
         rows.append([name, accuracy, margin, *similarity, seconds])
-    say(study.label)
+    bag, small, deep = (study.runs(f"{kind}, queue")[0]["details"] for kind in KINDS)
+    wide = study.runs("Wide bag")[0]["details"]
+    say(f"""{study.label} The bag trains for {bag["epochs"]} epochs with
+        B = {bag["batch_size"]}, or for {small["epochs"]} with B = {small["batch_size"]}, and the
+        Transformer for {deep["epochs"]}. The wide bag has M = {wide["dim"]},
+        B = {wide["batch_size"]:,} and {wide["epochs"]} epochs.""")
     table(
         ["Model", "Accuracy", "Margin scoring", *_LANGUAGES, "Seconds"],
         rows,
@@ -55,7 +60,10 @@ def draw_berts() -> None:
     berts, methods, panels = load_study("bert"), _RIVALS | {_OURS: "momentum"}, {}
     for title, key in _LANGUAGES.items():
         panels[title] = {name: berts.score(name, key) for name in methods}
-    say(berts.label)
+    run = berts.runs(_OURS)[0]["details"]
+    say(f"""{berts.label} The lower {run["frozen_layers"]} layers are frozen, and training takes
+        {run["pairs"] * run["epochs"]:,} pairs, with K = {run["queue_size"]} and
+        m = {run["momentum"]}.""")
     intervals(panels, methods)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 from embedbook.errors import InputError
 
@@ -80,6 +79,8 @@ def paired_difference(first: ArrayLike, second: ArrayLike) -> Score:
 
 def rank_correlation(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Spearman's correlation along the last axis."""
+    from scipy.stats import rankdata  # slow to load, and training does not need it
+
     x, y = (rankdata(side, axis=-1) - (side.shape[-1] + 1) / 2 for side in (a, b))
     spread = np.sqrt((x * x).sum(axis=-1) * (y * y).sum(axis=-1))
     return (x * y).sum(axis=-1) / np.where(spread == 0, 1, spread)

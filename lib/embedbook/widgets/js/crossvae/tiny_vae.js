@@ -1,9 +1,9 @@
 // A crossed VAE small enough to watch, with its gradients written by hand.
 //
 // A text is a list of word ids, and a latent has two dimensions. The encoder averages one row for
-// each word: two means, then two log variances. Each decoder gives every word of its text the same
-// from one row for each word: two weights for the latent, then a bias.
-import { dot, generator, range, sigmoid, unit } from "../kit/numbers.js";
+// each word: two means, then two log variances. Each decoder draws every word of its text from
+// one softmax, and has one row for each word: two weights for the latent, then a bias.
+import { dot, generator, range, sigmoid, sum, unit } from "../kit/numbers.js";
 
 export const SCALE = 6; // 1 / tau
 export const THRESHOLD = 0.7; // c
@@ -24,24 +24,24 @@ function encode(encoder, text) {
 
 /** -log d(text | z). Adds `weight` times its gradient to `slopes` (the decoder's) and `dz`. */
 function reconstruct(decoder, z, text, weight, slopes, dz) {
-  const logit = (row) => row[0] * z[0] + row[1] * z[1] + row[2];
-  const addSlope = (word, error) => {
-    for (let k = 0; k < 2; k++) {
-      slopes[word][k] += weight * error * z[k];
-      dz[k] += weight * error * decoder[word][k];
-    }
-    slopes[word][2] += weight * error;
-  };
-  let [top, total, loss] = [-Infinity, 0, 0];
-  for (const row of decoder) top = Math.max(top, logit(row));
-  for (const row of decoder) total += Math.exp(logit(row) - top);
+  const logits = decoder.map((row) => row[0] * z[0] + row[1] * z[1] + row[2]);
+  const top = Math.max(...logits);
+  const powers = logits.map((logit) => Math.exp(logit - top));
+  const total = sum(powers);
   // A logit's slope is its word's expected count minus its true count.
-  for (let word = 0; word < decoder.length; word++) {
-    addSlope(word, (text.length * Math.exp(logit(decoder[word]) - top)) / total);
-  }
+  const errors = powers.map((power) => (text.length * power) / total);
+  let loss = 0;
   for (const word of text) {
-    addSlope(word, -1);
-    loss += top - logit(decoder[word]) + Math.log(total);
+    errors[word] -= 1;
+    loss += top - logits[word] + Math.log(total);
+  }
+  for (let word = 0; word < decoder.length; word++) {
+    const error = weight * errors[word];
+    for (let k = 0; k < 2; k++) {
+      slopes[word][k] += error * z[k];
+      dz[k] += error * decoder[word][k];
+    }
+    slopes[word][2] += error;
   }
   return loss;
 }

@@ -51,16 +51,21 @@ export function tsneGradient(P, places, exaggeration = 1) {
   let total = 0;
   for (let i = 0; i < places.length; i += 2) {
     const row = P[i >> 1];
-    for (let j = 0; j < places.length; j += 2) {
-      if (i === j) continue;
+    // Each pair is met once, and moves its two points in opposite directions.
+    for (let j = 0; j < i; j += 2) {
       const dx = places[i] - places[j];
       const dy = places[i + 1] - places[j + 1];
       const q = 1 / (1 + dx * dx + dy * dy);
-      total += q;
-      pull[i] += row[j >> 1] * q * dx;
-      pull[i + 1] += row[j >> 1] * q * dy;
+      const attraction = row[j >> 1] * q;
+      total += 2 * q;
+      pull[i] += attraction * dx;
+      pull[j] -= attraction * dx;
+      pull[i + 1] += attraction * dy;
+      pull[j + 1] -= attraction * dy;
       push[i] += q * q * dx;
+      push[j] -= q * q * dx;
       push[i + 1] += q * q * dy;
+      push[j + 1] -= q * q * dy;
     }
   }
   return pull.map((value, i) => 4 * (exaggeration * value - push[i] / total));

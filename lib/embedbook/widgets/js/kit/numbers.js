@@ -16,8 +16,19 @@ export function unpack({ dtype, shape, scale, bytes }) {
   return nest(flat, shape);
 }
 
-export const range = (count) => Array.from({ length: count }, (_, i) => i);
-export const sum = (values) => values.reduce((total, value) => total + value, 0);
+// The widgets that train call these thousands of times for one click, so they are plain loops.
+export function range(count) {
+  const numbers = [];
+  for (let i = 0; i < count; i++) numbers.push(i);
+  return numbers;
+}
+
+export function sum(values) {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const sigmoid = (x) => 1 / (1 + Math.exp(-x));
 
@@ -37,14 +48,19 @@ export const cosine = (u, v) => dot(unit(u), unit(v));
 
 export function softmax(scores) {
   const top = extent(scores)[1];
-  const weights = Array.from(scores, (score) => Math.exp(score - top));
+  const weights = [];
+  for (let i = 0; i < scores.length; i++) weights.push(Math.exp(scores[i] - top));
   const total = sum(weights);
-  return weights.map((weight) => weight / total);
+  for (let i = 0; i < weights.length; i++) weights[i] /= total;
+  return weights;
 }
 
 /** The places of the `count` largest values, largest first. */
 export function largest(values, count) {
+  // A typed array sorts far faster, so it finds the cut, and only what passes is put in order.
+  const cut = Float64Array.from(values).sort().at(-count) ?? -Infinity;
   return range(values.length)
+    .filter((i) => !(values[i] < cut))
     .sort((i, j) => values[j] - values[i])
     .slice(0, count);
 }
@@ -53,7 +69,9 @@ export function largest(values, count) {
 export function extent(values) {
   let [low, high] = [Infinity, -Infinity];
   for (const value of values) {
-    if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    if (!Number.isFinite(value)) continue;
+    if (value < low) low = value;
+    if (value > high) high = value;
   }
   return low <= high ? [low, high] : [0, 1];
 }

@@ -3,7 +3,13 @@
 import { dot, generator, range, sigmoid, softmax, sum } from "../kit/numbers.js";
 
 const softplus = (x) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x))); // −log σ(−x)
-const plusTimes = (u, factor, v) => u.map((value, m) => value + factor * v[m]);
+
+/** u + factor v, as a new vector. */
+function plusTimes(u, factor, v) {
+  const result = u.slice();
+  for (let m = 0; m < u.length; m++) result[m] += factor * v[m];
+  return result;
+}
 
 /** Every window: its sentence, its center's place, and the words given and to be predicted. */
 export function examples(documents, { architecture, window: L }) {
@@ -37,9 +43,11 @@ export function forward({ W, Wout }, inputs, yes, no) {
   const scores = Wout.map((row) => dot(h, row));
   const predictions = no ? scores.map(sigmoid) : softmax(scores);
   const targets = sum(yes);
-  const errors = predictions.map((p, j) => (no ? yes[j] + no[j] : targets) * p - yes[j]);
+  const errors = [];
   let loss = 0;
   for (let j = 0; j < scores.length; j++) {
+    const asked = no ? yes[j] + no[j] : targets;
+    errors.push(asked * predictions[j] - yes[j]);
     if (yes[j]) loss += yes[j] * (no ? softplus(-scores[j]) : -Math.log(predictions[j]));
     if (no?.[j]) loss += no[j] * softplus(scores[j]);
   }
@@ -48,7 +56,10 @@ export function forward({ W, Wout }, inputs, yes, no) {
 
 /** The matrices after one step of gradient descent. Rows that do not change are shared. */
 export function descend({ W, Wout }, inputs, { h, errors }, rate) {
-  const gradient = h.map((_, m) => errors.reduce((total, e, j) => total + e * Wout[j][m], 0));
+  const gradient = h.map(() => 0);
+  for (let j = 0; j < errors.length; j++) {
+    for (let m = 0; m < h.length; m++) gradient[m] += errors[j] * Wout[j][m];
+  }
   const moved = [...W];
   for (const i of inputs) moved[i] = plusTimes(moved[i], -rate / inputs.length, gradient);
   return {

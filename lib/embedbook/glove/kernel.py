@@ -13,22 +13,32 @@ from numba import njit
 from embedbook.glove.model import Parameters
 from embedbook.glove.settings import GloveSettings
 from embedbook.glove.tiles import Tiles
-from embedbook.word2vec.rows import as_rows, dot, load, over_root, padded_zeros, prefetch, store
+from embedbook.word2vec.rows import (
+    LINE,
+    as_rows,
+    dot,
+    load,
+    over_root,
+    padded_zeros,
+    prefetch,
+    store,
+)
 
 _AHEAD = 3  # cells whose rows are on their way from memory
 
 
 @njit(inline="always")
-def _descend(state: Any, i: int, vector: Any, step: Any) -> None:
-    squares = load(state, 2 * i + 1)
-    store(state, 2 * i, vector - over_root(step, squares))
-    store(state, 2 * i + 1, squares + step * step)
+def _descend(lines: Any, at: int, width: int, values: Any, step: Any) -> None:
+    squares = load(lines, at + width)
+    store(lines, at, values - over_root(step, squares))
+    store(lines, at + width, squares + step * step)
 
 
 @njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
 def _train_tile(
     cells: np.ndarray,
     state: np.ndarray,
+    lines: np.ndarray,
     biases: np.ndarray,
     centers: int,
     contexts: int,
@@ -37,8 +47,11 @@ def _train_tile(
     alpha: np.float32,
     learn_biases: bool,
 ) -> float:
-    """Seat 0 of the tile's two blocks is in the rows `centers` and `contexts` of the state."""
-    total = 0.0
+    """Seat 0 of the tile's two blocks is in the rows `centers` and `contexts` of the state.
+
+    `lines` is the same memory as `state`, cut into single cache lines.
+    """
+    total, width = 0.0, len(lines) // len(state)
     for n in range(len(cells)):
         cell, coming = cells[n], cells[min(n + _AHEAD, len(cells) - 1)]
         for half in range(2):
@@ -47,12 +60,16 @@ def _train_tile(
         # f(X) is found anew, since keeping it would make each cell half as large again.
         weight = np.exp(alpha * min(cell["log_count"] - log_x_max, np.float32(0)))
         i, j = centers + cell["i"], contexts + cell["j"]
-        w, w_tilde = load(state, 2 * i), load(state, 2 * j)
-        error = dot(w, w_tilde) + biases[i, 0] + biases[j, 0] - cell["log_count"]
+        product = dot(load(state, 2 * i), load(state, 2 * j))
+        error = product + biases[i, 0] + biases[j, 0] - cell["log_count"]
         g = weight * error
         total += g * error
-        _descend(state, i, w, w_tilde * (rate * g))
-        _descend(state, j, w_tilde, w * (rate * g))
+        # Two whole rows and their steps do not fit in the registers of most laptops.
+        for line in range(width):
+            u, v = 2 * i * width + line, 2 * j * width + line
+            w, w_tilde = load(lines, u), load(lines, v)
+            _descend(lines, u, width, w, w_tilde * (rate * g))
+            _descend(lines, v, width, w_tilde, w * (rate * g))
         if learn_biases:
             biases[i, 0] -= g / np.sqrt(biases[i, 1])
             biases[j, 0] -= g / np.sqrt(biases[j, 1])
@@ -84,6 +101,7 @@ class State:
             _train_tile(
                 tiles.cells[tile],
                 as_rows(self.flat),
+                as_rows(self.flat.reshape(-1, LINE)),
                 self.biases,
                 tile // tiles.blocks * tiles.seats,
                 tile % tiles.blocks * tiles.seats + self.side,

@@ -28,6 +28,9 @@ def test_a_deck_fits_its_screen_and_its_class(page, site, name):
     assert 25 <= len(sizes) <= 35
     assert not [title for title, height, zoom in sizes if height > 700 or zoom < 0.6]
     assert not page.locator("mjx-merror").count()
+    assert (site / "slides" / f"{name}.html").stat().st_size < 3e6
+    widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+    assert widths and all(widths)
     assert page.locator("[data-widget]").count() >= 2
     assert page.locator(".vote").count() >= 2
     notes = page.locator("section > aside.notes").all_text_contents()

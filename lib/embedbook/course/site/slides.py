@@ -19,6 +19,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from embedbook.course.quizzes import questions_in
+from embedbook.course.site.images import images_as_files
 from embedbook.errors import InputError
 from embedbook.files import write_text
 
@@ -136,7 +137,7 @@ def write_decks(folder: Path, chapters: Mapping[str, NotebookNode], site: Path) 
         title = html.escape(text.strip().partition("\n")[0].lstrip("# "))
         style = HtmlFormatter().get_style_defs(".highlight")
         page = _PAGE.format(title=title, code_style=style, slides="\n".join(slides))
-        write_text(site / "slides" / f"{name}.html", page)
+        write_text(site / "slides" / f"{name}.html", images_as_files(page, site, f"slides/{name}"))
     if chapters:
         package = importlib.util.find_spec("sphinx_revealjs")
         if not (package and package.origin):

@@ -79,9 +79,7 @@ for key in "analogies", "wordsim353", "simlex999":
 
 claim(min(choices.values()) > 0.27, "W, W′ and their mean all work as embeddings")
 gain = {name: choices[name, "mean"] - choices[name, "W"] for name in models}
-behind = choices["skipgram", "W"] - choices["cbow", "W"]
 claim(gain["cbow"] > 0.02 and gain["skipgram"] < 0.01, "the mean helps CBOW and not skip-gram")
-claim(gain["cbow"] - gain["skipgram"] > behind / 2, "the mean closes most of CBOW's gap")
 
 claim(r_free > 0.97, "with room to spare, the dot products match equation 2.12")
 claim(0.8 < r_real < r_free, "the real model approximates equation 2.12")

@@ -27,6 +27,11 @@ def pytest_itemcollected(item):
         item.add_marker(pytest.mark.slow)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of a test's name. An archive's hold the time, and the workers must agree."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def outside_jupyter(monkeypatch):
     """nbval imports ipykernel, which would send our notes to standard output."""

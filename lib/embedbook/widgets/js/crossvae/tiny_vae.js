@@ -3,14 +3,13 @@
 // A text is a list of word ids, and a latent has two dimensions. The encoder averages one row for
 // each word: two means, then two log variances. Each decoder draws every word of its text from
 // one softmax, and has one row for each word: two weights for the latent, then a bias.
-import { dot, generator, range, sigmoid, sum, unit } from "../kit/numbers.js";
+import { dot, generator, range, sigmoid, softplus, sum, unit } from "../kit/numbers.js";
 
 export const SCALE = 6; // 1 / tau
 export const THRESHOLD = 0.7; // c
 const RATE = 0.1;
 const LARGEST = 3.4e38; // the end of float32, in which the chapter's models compute
 
-const softplus = (x) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
 const zerosLike = (table) => table.map((row) => row.map(() => 0));
 
 /** A text's mean and log variance. */

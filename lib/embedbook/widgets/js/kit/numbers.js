@@ -31,6 +31,7 @@ export function sum(values) {
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const sigmoid = (x) => 1 / (1 + Math.exp(-x));
+export const softplus = (x) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x))); // −log σ(−x)
 
 export function dot(u, v) {
   let total = 0;

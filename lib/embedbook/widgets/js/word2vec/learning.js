@@ -1,8 +1,6 @@
 // CBOW and skip-gram on a tiny corpus, as in Python's `word2vec.models`.
 // Both matrices have one row for each word, so `Wout` is the transpose of the book's W′.
-import { dot, generator, range, sigmoid, softmax, sum } from "../kit/numbers.js";
-
-const softplus = (x) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x))); // −log σ(−x)
+import { dot, generator, range, sigmoid, softmax, softplus, sum } from "../kit/numbers.js";
 
 /** u + factor v, as a new vector. */
 function plusTimes(u, factor, v) {
